@@ -16,12 +16,21 @@ from autograder.similar.passages import Author, Kind, Passage
 
 # The weight that gives a strength of 1, and the share of a passage that the other author must have.
 # Two students may hit on one unusual answer, but hardly on the same few oddities throughout.
-ENOUGH: dict[Kind, float] = {"code": 40, "all code": 5, "prose": 25, "result": 1}
-LEAST_SHARE: dict[Kind, float] = {"code": 0.7, "all code": 0.95, "prose": 0.5, "result": 1}
+ENOUGH: dict[Kind, float] = {"code": 40, "all code": 5, "prose": 25, "word pairs": 15, "result": 1}
+LEAST_SHARE: dict[Kind, float] = {
+    "code": 0.7,
+    "all code": 0.95,
+    "prose": 0.5,
+    "word pairs": 0.25,
+    "result": 1,
+}
 LEAST_ELSEWHERE = 0.25  # of the weight of all the code, outside its oddest answer
+ALIKE = 0.85  # of the weight of all the code, for word pairs to count: alone, they agree by chance
 NEGLIGIBLE = 0.02
 SMALL_CLASS = 20
 PASSAGES_AT_ONCE = 1000
+
+Shared = tuple[Author, Passage, Author, float]
 
 
 @dataclass
@@ -73,15 +82,15 @@ class Comparison:
         self.weights = (1 + others) ** (-2.0 if "code" in kind else -1.0)
         self.weights[self.column[""]] = 0
 
-    def shared(self, weights: np.ndarray) -> Iterator[tuple[Author, Passage, Author, float]]:
-        """Each passage with each other author who has most of it, and the weight that they have."""
+    def shared(self, weights: np.ndarray, least: float) -> Iterator[Shared]:
+        """Each passage with each other author who has the `least` share of it, and the weight they have."""
         weights = np.where(weights < NEGLIGIBLE, 0, weights)
         held = sparse.csr_array(self.of_author.multiply(weights).T)
         held.eliminate_zeros()
         whole = self.in_passage @ weights
         for start in range(0, len(self.passages), PASSAGES_AT_ONCE):
             common = sparse.coo_array(self.in_passage[start : start + PASSAGES_AT_ONCE] @ held)
-            most = common.data >= LEAST_SHARE[self.kind] * whole[start + common.row]
+            most = common.data >= least * whole[start + common.row]
             for row, column, weight in zip(
                 common.row[most].tolist(), common.col[most].tolist(), common.data[most].tolist(), strict=True
             ):
@@ -89,17 +98,18 @@ class Comparison:
                 if author is not self.authors[column]:
                     yield author, passage, self.authors[column], weight
 
-    def evidence(self) -> Iterator[tuple[Author, Passage, Author, float]]:
+    def evidence(self) -> Iterator[Shared]:
         """The master's words are evidence however many have them, and not evidence between those students."""
+        least = LEAST_SHARE[self.kind]
         if self.kind != "prose":
-            yield from self.shared(self.weights)
+            yield from self.shared(self.weights, least)
             return
         master = next(index for index, author in enumerate(self.authors) if author.origin == "master")
         masters = self.of_author[[master]].toarray()[0] * (self.weights > 0)
-        for found in self.shared(np.maximum(self.weights, masters)):
+        for found in self.shared(np.maximum(self.weights, masters), least):
             if self.authors[master] in (found[0], found[2]):
                 yield found
-        yield from self.shared(self.weights * (1 - masters))
+        yield from self.shared(self.weights * (1 - masters), least)
 
     def match(self, passage: Passage, other: Author, weight: float) -> Match:
         def common(theirs: Passage) -> dict[str, float]:
@@ -119,20 +129,32 @@ class Comparison:
 
 def _once_each(matches: list[Match]) -> list[Match]:
     """Strongest first. Each passage counts once, and the code counts as a whole or answer by answer."""
-    best = {match.theirs: match for match in sorted(matches, key=lambda match: match.strength)}
+    best = {match.theirs.text: match for match in sorted(matches, key=lambda match: match.strength)}
     ranked = sorted(best.values(), key=lambda match: -match.strength)
     views = ([match for match in ranked if match.ours.kind != kind] for kind in ("all code", "code"))
     return max(views, key=lambda view: sum(match.strength for match in view))
 
 
+def _evidence(authors: list[Author], handout: list[Passage]) -> Iterator[tuple[Comparison, Shared]]:
+    present = {passage.kind for author in authors for passage in author.passages}
+    alike: set[frozenset[Author]] = set()
+    for kind in (kind for kind in ENOUGH if kind in present):  # all the code comes before the word pairs
+        given = {trait for passage in handout if passage.kind == kind for trait in passage.traits}
+        comparison = Comparison(kind, authors, given)
+        if kind == "all code":
+            alike = {
+                frozenset((one, other)) for one, _, other, _ in comparison.shared(comparison.weights, ALIKE)
+            }
+        for author, passage, other, weight in comparison.evidence():
+            if kind != "word pairs" or frozenset((author, other)) in alike:
+                yield comparison, (author, passage, other, weight)
+
+
 def find_pairs(authors: list[Author], handout: list[Passage]) -> list[Pair]:
     """Strongest first. `authors` are the class, then earlier years, then the master."""
     evidence = defaultdict(list)
-    for kind in {passage.kind for author in authors for passage in author.passages}:
-        given = {trait for passage in handout if passage.kind == kind for trait in passage.traits}
-        comparison = Comparison(kind, authors, given)
-        for author, passage, other, weight in comparison.evidence():
-            evidence[author, other].append((comparison, passage, weight))
+    for comparison, (author, passage, other, weight) in _evidence(authors, handout):
+        evidence[author, other].append((comparison, passage, weight))
 
     order = {author: index for index, author in enumerate(authors)}
     pairs = {(each, authors[-1]): Pair(each, authors[-1]) for each in authors if each.markers}

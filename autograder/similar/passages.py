@@ -14,7 +14,8 @@ from autograder.notebooks.cells import Found
 from autograder.records import Record
 from autograder.similar import traits
 
-Kind = Literal["code", "all code", "prose", "result"]
+Kind = Literal["code", "all code", "prose", "word pairs", "result"]
+RUN_OF_WORDS: dict[Kind, int] = {"prose": 4, "word pairs": 2}  # only the shorter run survives rewording
 FEWEST_ANSWERS = 5  # for a notebook's code to be compared as a whole too
 # What feedback says of a wrong result when it finds no slip of sign, factor, order or shape in it.
 UNEXPLAINED = re.compile(r"too (large|small)[.,]")
@@ -35,7 +36,9 @@ class Passage:
             return {self.text: set()}
         if self.kind == "all code":
             return traits.joined((part.traits, part.text.count("\n") + 2) for part in self.parts)
-        return traits.of_code(self.text) if self.kind == "code" else traits.of_prose(self.text)
+        if self.kind == "code":
+            return traits.of_code(self.text)
+        return traits.of_prose(self.text, RUN_OF_WORDS[self.kind])
 
 
 @dataclass(eq=False)
@@ -50,8 +53,11 @@ class Author:
 def _of_notebook(notebook: Notebook, cells: list[Found]) -> Iterator[Passage]:
     own: dict[str, list[str]] = {"code": [], "markdown": [], "raw": []}
     for step in Rebuilder(notebook, cells, []).steps([]):
-        if step.cell and step.role == "answer":
-            yield Passage("code" if step.kind == "code" else "prose", step.cell.label, step.source)
+        if step.cell and step.role == "answer" and step.kind == "code":
+            yield Passage("code", step.cell.label, step.source)
+        elif step.cell and step.role == "answer":
+            yield Passage("prose", step.cell.label, step.source)
+            yield Passage("word pairs", step.cell.label, step.source)
         elif not step.trusted and not (step.found and step.found.untouched):
             own[step.kind].append(step.source)
     yield Passage("code", "other cells", "\n\n".join(own["code"]))
@@ -85,7 +91,8 @@ def handed_out(assignment: Assignment, files: dict[str, bytes]) -> list[Passage]
     cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     texts = [cell.handed_out for cell in cells] + [text.decode(errors="replace") for text in files.values()]
     code = tuple(Passage("code", "", text) for text in texts)
-    return [*code, Passage("all code", "", "", code), *(Passage("prose", "", text) for text in texts)]
+    prose = [Passage(kind, "", text) for kind in RUN_OF_WORDS for text in texts]
+    return [*code, Passage("all code", "", "", code), *prose]
 
 
 def odd_results(record: Record) -> Iterator[Passage]:

@@ -15,6 +15,7 @@ SHARED = {
     "code": "rare code",
     "all code": "rare code",
     "prose": "rare wording",
+    "word pairs": "most of their code, and rare turns of phrase",
     "result": "the same odd wrong result",
 }
 

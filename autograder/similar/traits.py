@@ -9,7 +9,6 @@ from autograder.notebooks.names import statements
 
 LONGEST = 20_000  # characters of one passage that are compared
 DEPTH = 4  # a trait of code is an operation with its operands, from two to this many levels deep
-RUN_OF_WORDS = 4
 BUILT_IN = frozenset(vars(builtins))
 SYNONYMS = {"dot": "MatMult", "matmul": "MatMult", "transpose": "T", "t": "T", "power": "Pow", "pow": "Pow"}
 LIBRARIES = {"np", "numpy", "torch", "nn", "F", "functional", "linalg", "math"}
@@ -127,12 +126,13 @@ def of_code(source: str) -> Traits:
     return reader.traits
 
 
-def of_prose(text: str) -> Traits:
+def of_prose(text: str, length: int) -> Traits:
+    """Each run of `length` words."""
     lines = text[:LONGEST].casefold().split("\n")
     words = [(word, number) for number, line in enumerate(lines, 1) for word in re.findall(r"\w+", line)]
     traits: Traits = {}
-    for start in range(len(words) - RUN_OF_WORDS + 1):
-        run, numbers = zip(*words[start : start + RUN_OF_WORDS], strict=True)
+    for start in range(len(words) - length + 1):
+        run, numbers = zip(*words[start : start + length], strict=True)
         traits.setdefault(" ".join(run), set()).update(numbers)
     return traits
 

@@ -114,6 +114,23 @@ def test_the_same_one_slip_in_otherwise_common_code_is_no_pair():
     assert find_pairs([*authors, Author("master", [], "master")], handed_out(assignment, {})) == []
 
 
+def test_a_reworded_answer_counts_only_beside_the_same_code():
+    assignment = load_assignment(Course(ROOT), "shapes")
+    copy = read(SOLVERS / "shapes/35-disguised.toml")
+    code = {key: text for key, text in copy.items() if key != WRITTEN}
+
+    def reported(answers):
+        work = {who: notebook("shapes", each) for who, each in (ANSWERS | {"copier": answers}).items()}
+        authors = [
+            Author(who, handed_in({"shapes.ipynb": each}, {}, assignment)) for who, each in work.items()
+        ]
+        pairs = find_pairs([*authors, Author("master", [], "master")], handed_out(assignment, {}))
+        return [(pair.student.id, pair.other.id) for pair in pairs]
+
+    assert reported(copy) == [("35", "copier")]
+    assert reported(code) == reported({WRITTEN: copy[WRITTEN]}) == []
+
+
 def writing(*texts):
     *students, model = ([Passage("prose", "question 9", text)] for text in texts)
     authors = [*(Author(str(n), each) for n, each in enumerate(students)), Author("master", model, "master")]
@@ -154,5 +171,5 @@ def test_attributes_aliases_and_annotations_can_be_renamed_too():
 
 @given(st.text() | st.sampled_from(["(" * 5000, "x" + "+x" * 9000, "x = 1\n" + "x = f(x, x, x, x)\n" * 900]))
 def test_any_text_has_traits_on_its_own_lines(text):
-    for found in (traits.of_code(text), traits.of_prose(text)):
+    for found in (traits.of_code(text), traits.of_prose(text, 2)):
         assert all(1 <= line <= len(text.splitlines()) for lines in found.values() for line in lines)
