@@ -20,7 +20,7 @@ from autograder.synthetic import with_answers
 from benchmarks.timing import ROOT, Row, course_with, notebooks, timed
 
 SOLVERS = ROOT / "benchmarks" / "solvers"
-TUNED_ON = 32  # the thresholds were chosen on the solvers up to this one, and on their copies
+TUNED_ON = 38  # the thresholds were chosen on the solvers up to this one, and on their copies
 
 Answers = dict[str, str]
 
