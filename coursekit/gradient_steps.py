@@ -1,12 +1,13 @@
 """Tell training from a closed form, where the two would give the same model."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from typing import Any, Self
+from unittest.mock import patch
 
 import torch
-from torch.overrides import TorchFunctionMode
+from torch.overrides import TorchFunctionMode, _get_current_function_mode
 
-BACKWARD_PASSES = (torch.Tensor.backward, torch.autograd.backward, torch.autograd.grad)
 PRODUCTS = ("linear", "matmul", "mm", "addmm", "einsum")
 FEWEST_PASSES, FEWEST_PRODUCTS = 10, 100
 LEAST_FALL = 1.2  # the first loss over the last ones; batches alone make it vary by a few per cent
@@ -24,7 +25,17 @@ def _hold_gradients(outputs: Iterable[torch.Tensor]) -> bool:
     return bool(gradients) and all(gradient is not None and gradient.any() for gradient in gradients)
 
 
-class GradientSteps(TorchFunctionMode):
+class _Products(TorchFunctionMode):
+    count = 0
+
+    def __torch_function__(
+        self, function: Callable[..., Any], types: Any, positional: Any = (), named: Any = None
+    ) -> Any:
+        self.count += getattr(function, "__name__", "") in PRODUCTS
+        return function(*positional, **(named or {}))
+
+
+class GradientSteps:
     """Watches the PyTorch calls in a `with` block. Afterwards it is true if they trained something.
 
     That means a run of backward passes whose loss fell, with any optimiser or none. Gradients that are worked
@@ -34,22 +45,38 @@ class GradientSteps(TorchFunctionMode):
     """
 
     def __init__(self) -> None:
-        super().__init__()
         self.losses: list[float] = []
-        self.products = 0
+        self._products = _Products()
         self._passes_on_old_gradients = 0
+        self._watching, self._counting = ExitStack(), ExitStack()
 
-    def __torch_function__(
-        self, function: Callable[..., Any], types: Any, positional: Any = (), named: Any = None
-    ) -> Any:
-        if function in BACKWARD_PASSES:
-            outputs = [positional[0]] if isinstance(positional[0], torch.Tensor) else positional[0]
-            # After the first pass, one that starts afresh settles the matter, and we stop looking.
-            if function is not torch.autograd.grad and self._passes_on_old_gradients == len(self.losses) - 1:
-                self._passes_on_old_gradients += _hold_gradients(outputs)
-            self.losses.append(sum(output.sum().item() for output in outputs))
-        self.products += getattr(function, "__name__", "") in PRODUCTS
-        return function(*positional, **(named or {}))
+    def __enter__(self) -> Self:
+        # `backward` and `grad` both end in the first of these, however they were imported.
+        run_pass, backward = vars(torch.autograd)["_engine_run_backward"], torch.Tensor.backward
+
+        def note_and_run(outputs: Sequence[torch.Tensor], *positional: Any, **named: Any) -> Any:
+            self._note_pass(outputs, named["accumulate_grad"])
+            return run_pass(outputs, *positional, **named)
+
+        def stop_counting(loss: torch.Tensor, *positional: Any, **named: Any) -> Any:
+            """Products no longer matter, and counting them would slow the training by a third."""
+            if _get_current_function_mode() is self._products:
+                self._counting.close()
+            return backward(loss, *positional, **named)
+
+        self._watching.enter_context(patch.object(torch.autograd, "_engine_run_backward", note_and_run))
+        self._watching.enter_context(patch.object(torch.Tensor, "backward", stop_counting))
+        self._watching.enter_context(self._counting).enter_context(self._products)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._watching.close()
+
+    def _note_pass(self, outputs: Sequence[torch.Tensor], adds_to_gradients: bool) -> None:
+        # After the first pass, one that starts afresh settles the matter, and we stop looking.
+        if adds_to_gradients and self._passes_on_old_gradients == len(self.losses) - 1:
+            self._passes_on_old_gradients += _hold_gradients(outputs)
+        self.losses.append(sum(output.detach().sum().item() for output in outputs))
 
     @property
     def never_cleared(self) -> bool:
@@ -58,6 +85,6 @@ class GradientSteps(TorchFunctionMode):
 
     def __bool__(self) -> bool:
         if not self.losses:
-            return self.products >= FEWEST_PRODUCTS
+            return self._products.count >= FEWEST_PRODUCTS
         last = self.losses[-5:]
         return len(self.losses) >= FEWEST_PASSES and self.losses[0] > LEAST_FALL * sum(last) / len(last)

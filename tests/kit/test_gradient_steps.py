@@ -1,5 +1,8 @@
+from contextlib import suppress
+
 import pytest
 import torch
+from torch.autograd import grad
 
 from coursekit.gradient_steps import GradientSteps
 from coursekit.training import train
@@ -114,3 +117,31 @@ def test_gradients_that_are_never_cleared_are_noticed():
 )
 def test_no_other_run_is_accused_of_it(fit):
     assert not watched(fit).never_cleared
+
+
+def backward_then_grad(w):
+    loss(w).backward()
+    for _ in range(50):
+        w = w - 0.1 * grad(loss(w), w)[0]
+
+
+def on_a_chosen_device(w):
+    with torch.device("cpu"):
+        adam(w)
+
+
+def fails_midway(w):
+    adam(w)
+    raise ValueError
+
+
+@pytest.mark.parametrize("fit", [backward_then_grad, on_a_chosen_device, no_autograd, fails_midway])
+def test_pytorch_is_left_as_it_was_found(fit):
+    backward = torch.Tensor.backward
+    with suppress(ValueError), GradientSteps() as steps:
+        fit(w := torch.zeros(3, requires_grad=True))
+    passes = len(steps.losses)
+    loss(w).backward()
+    assert steps
+    assert (len(steps.losses), torch.Tensor.backward) == (passes, backward)
+    assert not torch.overrides.has_torch_function([w])
