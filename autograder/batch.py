@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -54,9 +54,9 @@ class Batch:
     name: str
     db: sqlite3.Connection
     sandbox: Sandbox
+    workers: Launcher | str  # or the address of a Dask scheduler
     jobs: int
     policy: Policy
-    scheduler: str | None = None
     rescale: bool = False  # see `Writer`
     graded: set[str] = field(default_factory=set)
     moved: dict[str, list[str]] = field(default_factory=dict)
@@ -90,14 +90,12 @@ class Batch:
     @contextmanager
     def _graders(self, count: int) -> Iterator[tuple[Assignment, Submit, int]]:
         """The assignment, a way to submit work on it, and how much is graded at once."""
-        if self.scheduler:
-            assignment = masters.load_assignment(self.course, self.name)
-            with cluster_pool(assignment, self.sandbox, self.scheduler) as (submit, jobs):
+        assignment, jobs = masters.load_assignment(self.course, self.name), min(self.jobs, count + 1)
+        if isinstance(self.workers, Launcher):
+            with local_pool(assignment, self.workers, jobs) as submit:
                 yield assignment, submit, jobs
-            return
-        with closing(Launcher(self.sandbox, masters.preload(self.course, self.name))) as launcher:
-            assignment, jobs = masters.load_assignment(self.course, self.name), min(self.jobs, count + 1)
-            with local_pool(assignment, launcher, jobs) as submit:
+        else:
+            with cluster_pool(assignment, self.sandbox, self.workers) as (submit, jobs):
                 yield assignment, submit, jobs
 
     def _grade(self, students: list[str], progress: Callable[[int, int], None]) -> None:

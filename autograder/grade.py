@@ -1,6 +1,7 @@
 """The work of `autograder grade`: take in a download, grade what has changed, and report on the class."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from autograder.export.lateness import Policy, what_is_needed
 from autograder.export.marks import marks_csv
 from autograder.gradebook.database import connect
 from autograder.grading.isolation.confine import Sandbox, choose_sandbox
+from autograder.grading.isolation.launcher import Launcher
+from autograder.grading.masters import preload
 from autograder.grading.pool import default_jobs
 from autograder.grading.single import private_paths
 from autograder.lms.intake import collect
@@ -50,6 +53,13 @@ def _sandbox(course: Course, submissions: Path | None, options: Options) -> Sand
     return choose_sandbox([*private, submissions.resolve()] if submissions else private)
 
 
+def _workers(
+    course: Course, name: str, sandbox: Sandbox, scheduler: str | None
+) -> AbstractContextManager[Launcher | str]:
+    """Started first, so that the students' libraries load while the download and the gradebook are read."""
+    return nullcontext(scheduler) if scheduler else closing(Launcher(sandbox, preload(course, name)))
+
+
 def grade_class(
     course: Course,
     name: str,
@@ -60,7 +70,7 @@ def grade_class(
 ) -> Graded:
     course.require(name)
     sandbox = _sandbox(course, submissions, options)
-    with course.locked():
+    with course.locked(), _workers(course, name, sandbox, options.scheduler) as workers:
         settle(course, name)
         names = {}
         if submissions:
@@ -74,7 +84,7 @@ def grade_class(
         policy = Policy(course, name)
         with connect(course) as db:
             jobs = options.jobs or default_jobs()
-            batch = Batch(course, name, db, sandbox, jobs, policy, options.scheduler, options.rescale)
+            batch = Batch(course, name, db, sandbox, workers, jobs, policy, options.rescale)
             graded = batch.run(names, progress)
         final = FinalMarks(Class(course, graded), name, graded)
         records, late = final.records, final.late

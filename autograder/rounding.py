@@ -1,6 +1,7 @@
 """Round as a person does, so that the sheet, the feedback and the totals show the same figure."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 
 def rounded(value: float, places: int = 2) -> float:
@@ -9,6 +10,7 @@ def rounded(value: float, places: int = 2) -> float:
     return float(shifted.to_integral_value(ROUND_HALF_UP).scaleb(-places)) + 0.0
 
 
+@lru_cache(maxsize=1024)
 def number(value: float, places: int = 2) -> str:
     """Rounded, with no zeros at the end of the decimals."""
     return f"{rounded(value, places):.{places + 1}f}".rstrip("0").rstrip(".")

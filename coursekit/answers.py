@@ -19,11 +19,12 @@ from coursekit.blame import describe
 Probe = Callable[..., Any]
 # ("returned", plain data), or ("raised", the exception as `blame.describe` gives it).
 Outcome = tuple[str, Any]
+PLAIN_TYPES = (int, float, str, bool, type(None))
 
 
 def plain(value: Any) -> Any:
     """`value` in numbers, strings, containers and arrays. Anything else becomes its type's name."""
-    if value is None or type(value) in (bool, int, float, str):
+    if type(value) in PLAIN_TYPES:
         return value
     if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
         value = value.detach().to_dense()
@@ -61,8 +62,19 @@ def _own_state() -> Iterator[None]:
         yield
 
 
+def _copied(value: Any) -> Any:
+    """`copy.deepcopy`, but several times as quick on the numbers and containers that most cases are."""
+    if type(value) in PLAIN_TYPES:
+        return value
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {key: _copied(item) for key, item in value.items()}
+    return copy.deepcopy(value)
+
+
 def _call(answer: Any, case: Any, probe: Probe | None) -> Outcome:
-    arguments = copy.deepcopy(as_arguments(case))
+    arguments = _copied(as_arguments(case))
     random.seed(0)
     np.random.seed(0)
     if torch := sys.modules.get("torch"):

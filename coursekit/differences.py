@@ -85,6 +85,8 @@ def mismatch(
     Whole numbers must be equal. A tuple is compared part by part and a dict key by key. Only `reveal` allows
     the sentence to quote a wanted shape.
     """
+    if type(got) is type(want) is int and got == want:
+        return None
     sentence, parts = None, []
     if isinstance(want, dict):
         if isinstance(got, dict) and want.keys() <= got.keys():

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -151,13 +151,13 @@ class Writer:
                 (folder / f"{name}.ipynb").unlink(missing_ok=True)
         detail = {
             "notes": result.notes,
-            "questions": list(map(asdict, result.questions)),
+            "questions": result.questions,
             "digests": result.digests,
             "attention": result.attention,
         }
         self.db.execute(
             "INSERT OR REPLACE INTO autograder_result VALUES (?, ?, ?, ?, ?, ?)",
-            [self.name, student, *fingerprint, result.status, json.dumps(detail)],
+            [self.name, student, *fingerprint, result.status, json.dumps(detail, default=vars)],
         )
         stamp = timestamp and timestamp.strftime("%Y-%m-%d %H:%M:%S.%f")
         key = {"assignment_id": self.id, "student_id": student}

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -124,6 +125,7 @@ def read_cells(name: str, content: bytes) -> list[Found]:
     return found
 
 
+@lru_cache(maxsize=256)
 def squeezed(source: str) -> str:
     """A cell's text without its white space, for telling whether it was edited."""
     return "".join(source.split())

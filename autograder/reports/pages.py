@@ -1,6 +1,6 @@
 """Fill a page's template. Every value is escaped unless it is already Markup."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from autograder.reports import book, wording
 TEMPLATES = Path(__file__).with_name("templates")
 
 
+@lru_cache(maxsize=1024)
 def _sentence(text: str) -> Markup:
     spans = wording.code_spans(text)
     return Markup().join(Markup("<code>{}</code>").format(piece) if code else piece for piece, code in spans)

@@ -1,13 +1,17 @@
 """A cell sees the same IPython here as in the real kernel that stock nbgrader starts."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import nbformat
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import setenv
 
+from autograder.grading.isolation.child.jupyter import MAY_BE_MAGIC
 from autograder.grading.isolation.runner import Run, Runner
 
 FILES = {
@@ -102,3 +106,32 @@ def ours(grader):
 @pytest.mark.parametrize("name", CELLS)
 def test_a_cell_gives_what_it_gives_under_nbgrader(ours, stock, name):
     assert ours[name] == stock[name]
+
+
+PIECES = [
+    "x",
+    "y = ",
+    "%time ",
+    "!ls",
+    "f?",
+    "?f",
+    " % 2",
+    " != ",
+    "# why? ",
+    "\\\n",
+    "\n",
+    "\n    ",
+    "(",
+    ")",
+    "'",
+    "\t",
+]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), max_size=8))
+def test_a_cell_that_is_taken_for_plain_python_has_no_magic(pieces):
+    source = "pass\n" + "".join(pieces)
+    assume(not MAY_BE_MAGIC.search(source))
+    with suppress(IndentationError):  # which Python then raises too
+        assert TransformerManager().transform_cell(source).split() == source.split()

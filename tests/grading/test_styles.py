@@ -231,6 +231,16 @@ def test_what_an_earlier_release_handed_out_is_not_taken_for_the_students_writin
     assert (record.status, record.score, record.notes) == ("graded", 1, [])
 
 
+def test_what_a_failed_test_wrote_is_not_there_for_the_next_student(own):
+    test = (
+        JUDGED
+        + "import os\nassert not os.path.lexists('left')\nright = f(1) == 2\nopen('left', 'w')\nassert right"
+    )
+    work, grade = own(answer(DOUBLE[0]), cell("test", "test", hidden(test), 1))
+    order = (DOUBLE[1], DOUBLE[0], DOUBLE[0])
+    assert [grade(work.answer(answer=source)).marks[0].auto for source in order] == [0, 1, 1]
+
+
 def test_a_masters_empty_last_cell_is_not_reported_as_restored(own):
     work, grade = own(answer(DOUBLE[0]), cell("test", "t", "assert f(1) == 2", 1), scratch("", id="last"))
     assert grade(work.answer(answer=DOUBLE[0])).notes == []

@@ -1,5 +1,6 @@
 """What comes back from a submission is plain data, or is refused."""
 
+import io
 import pickle
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from autograder.grading.isolation import wire
+from autograder.grading.isolation.standin import Pickler
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text() | st.binary()
 VALUES = st.recursive(
@@ -84,3 +86,19 @@ def test_damaged_bytes_raise_only_value_error(data):
         payload[data.draw(st.integers(0, len(payload) - 1))] = data.draw(st.integers(0, 255))
     with suppress(ValueError):
         assert not callable(wire.decode(bytes(payload), str))
+
+
+@given(
+    arrays.arrays(
+        st.sampled_from(["f2", "f4", "f8", "i8", "?"]), arrays.array_shapes(min_dims=0, min_side=0)
+    ),
+    st.booleans(),
+    st.booleans(),
+)
+def test_a_tensor_reaches_the_student_as_the_test_made_it(array, with_gradients, reversed_axes):
+    sent = torch.tensor(array, requires_grad=with_gradients and array.dtype.kind == "f")
+    sent = sent.permute(list(range(sent.ndim))[::-1]) if reversed_axes else sent
+    Pickler(buffer := io.BytesIO()).dump(sent)
+    received = pickle.loads(buffer.getvalue())
+    torch.testing.assert_close(received, sent, rtol=0, atol=0, equal_nan=True, check_stride=sent.numel() > 0)
+    assert received.requires_grad == sent.requires_grad

@@ -5,7 +5,7 @@ import operator
 import pickle
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
@@ -69,12 +69,24 @@ class StandIn:
 _pickled = cache(cloudpickle.dumps)
 
 
+def _is_plain_tensor(value: Any) -> bool:
+    """Whether an array of its numbers says all that there is to say of it."""
+    torch = sys.modules.get("torch")
+    if not torch or type(value) is not torch.Tensor or value.layout != torch.strided:
+        return False
+    in_numpy = value.dtype in (torch.float32, torch.float64, torch.int64, torch.bool)
+    return in_numpy and value.is_contiguous() and value._base is None and not vars(value)
+
+
 class Pickler(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """Pickling a function by value is slow, and one that lives in a module of ours never changes."""
         ours = type(value) is FunctionType and str(value.__module__).startswith("autograder.")
         if ours and getattr(sys.modules[value.__module__], value.__qualname__, None) is value:
             return pickle.loads, (_pickled(value),)
+        if _is_plain_tensor(value):  # PyTorch's own way is ten times as slow
+            tensor = partial(sys.modules["torch"].tensor, requires_grad=value.requires_grad)
+            return tensor, (value.numpy(force=True),)
         return super().reducer_override(value)
 
     def persistent_id(self, value: Any) -> int | None:

@@ -18,7 +18,8 @@ class TestFolder:
 
     def __init__(self, path: Path, files: dict[str, bytes]) -> None:
         self.path = path
-        self.own = {path / part for name in files for part in (Path(name), *Path(name).parents)}
+        self.shared_with: Path | None = None
+        self.own = {str(path / part) for name in files for part in (Path(name), *Path(name).parents)}
         for name, content in files.items():
             write_whole(path / name, content)
 
@@ -31,16 +32,25 @@ class TestFolder:
             if entry.is_symlink():
                 if not is_there:
                     (ours / entry.name).unlink()
-            elif ours / entry.name not in self.own:
-                shutil.move(ours / entry.name, theirs / entry.name)
+            elif entry.path not in self.own:
+                shutil.move(entry.path, theirs / entry.name)
                 unlinked.add(entry.name)
             elif entry.is_dir() and (theirs / entry.name).is_dir():
                 self._share(ours / entry.name, theirs / entry.name)
         for name in unlinked:
             (ours / name).symlink_to(theirs / name)
 
+    def _clear(self) -> None:
+        """One student's test must not find what another's left."""
+        for folder in filter(Path.is_dir, {self.path, *map(Path, self.own)}):
+            for path in [path for path in folder.iterdir() if str(path) not in self.own]:
+                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
     @contextmanager
     def entered(self, session: Session) -> Iterator[None]:
+        if self.shared_with != session.scratch:
+            self._clear()
+            self.shared_with = session.scratch
         session.around_request = lambda: self._share(self.path, session.scratch)
         try:
             with chdir(self.path):
@@ -48,6 +58,3 @@ class TestFolder:
             session.around_request()
         finally:
             session.around_request = None
-            for folder in (path for path in {self.path, *self.own} if path.is_dir()):
-                for path in set(folder.iterdir()) - self.own:  # the next student's test must not find it
-                    shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()

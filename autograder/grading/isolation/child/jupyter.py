@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import sys
 from types import SimpleNamespace
 from typing import Any
@@ -18,6 +19,8 @@ VARIABLES = {"TERM": "xterm-color", "PAGER": "cat", "GIT_PAGER": "cat"}
 VARIABLES |= dict.fromkeys(("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR"), "1")
 # Its magics that only ask something of the browser.
 BROWSER_MAGICS = ("autosave", "clear", "connect_info", "less", "more")
+# A magic or a shell command starts a line or follows `=`. A request for help starts or ends with `?`.
+MAY_BE_MAGIC = re.compile(r"(?m)^[^\S\n]*[%!?]|=[\s\\]*[%!]|\?[^\S\n]*$")
 
 
 class _Publisher(DisplayPublisher):
@@ -105,7 +108,7 @@ class JupyterShell(InteractiveShell):
     def transform_cell(self, raw_cell: str) -> str:
         """IPython's search for magics costs more than most cells, and plain Python has none."""
         one_line = "\n" not in raw_cell.strip()  # where `cd data` is a magic
-        if one_line or any(sign in raw_cell for sign in "%!?") or raw_cell[0] in " \t\n>I":
+        if one_line or MAY_BE_MAGIC.search(raw_cell) or raw_cell[0] in " \t\n>I":
             return str(super().transform_cell(raw_cell))
         return raw_cell
 

@@ -30,21 +30,6 @@ FOREIGN = (ImportError, OSError, EOFError, UsageError)
 NOISY = ("warnings", "_py_warnings", "logging", "tqdm.std")
 
 
-class _Unshadow(ast.NodeTransformer):
-    """Points the instructor's code at the real `abs` or `np` when the student has reused the name."""
-
-    def __init__(self) -> None:
-        self.names: set[str] = set()
-
-    def visit_Module(self, node: ast.Module) -> ast.AST:
-        if not self.names:
-            return node
-        for inner in ast.walk(node):
-            if isinstance(inner, ast.Name) and inner.id in self.names:
-                inner.id = f"_original_{inner.id}"
-        return node
-
-
 class Shell(JupyterShell):
     """`tell` sends the judge a message; `give_up` sends a reason and ends the process."""
 
@@ -62,8 +47,7 @@ class Shell(JupyterShell):
             Stream(lambda text: self.outputs.add("stdout", text)),
             Stream(self._stderr),
         )
-        self.unshadow = _Unshadow()
-        self.ast_transformers.append(self.unshadow)
+        self.shadowed: set[str] = set()
         self.originals: dict[str, Any] = {}
         self.trusted_files: set[str] = set()
         self.hindrances = Hindrances(lambda phrase: self.tell("hindered", phrase), self._is_students)
@@ -105,14 +89,21 @@ class Shell(JupyterShell):
         return {**self.report, "outputs": self.outputs.items}
 
     def _protect(self, protected: list[str]) -> None:
-        originals = {**vars(builtins), **self.originals}
-        self.unshadow.names = {
+        originals = {**vars(builtins), **self.originals} if protected else {}
+        self.shadowed = {
             name
             for name in protected
             if not name.startswith("_")  # IPython's own, which change with every cell
             if name in originals and self.user_ns.get(name, vars(builtins).get(name)) is not originals[name]
         }
-        self.user_ns.update({f"_original_{name}": originals[name] for name in self.unshadow.names})
+        self.user_ns.update({f"_original_{name}": originals[name] for name in self.shadowed})
+
+    def transform_ast(self, node: ast.Module) -> Any:
+        """Point the instructor's code at the real `abs` or `np` when the student has reused the name."""
+        for inner in ast.walk(node) if self.shadowed else ():
+            if isinstance(inner, ast.Name) and inner.id in self.shadowed:
+                inner.id = f"_original_{inner.id}"
+        return super().transform_ast(node)
 
     async def run_code(self, code_obj: CodeType, result: Any = None, *, async_: bool = False) -> bool:
         """Run one top-level statement. True stops the cell."""

@@ -26,14 +26,9 @@ from autograder.grading.isolation.child.shell import Shell
 from autograder.grading.isolation.child.state import seed_everything
 from autograder.grading.isolation.confine import Confinement, Sandbox
 
-# First calls fill caches, and each child would otherwise fill them again.
+# First calls fill caches, and each child would otherwise fill them again. Those of `isinstance` are emptied
+# by many an import, so the rehearsal that needs them comes after those that import.
 REHEARSALS = {
-    "torch": """import torch
-from torch import nn
-layer = nn.Sequential(nn.Conv2d(1, 1, 1), nn.ConvTranspose2d(1, 1, 1), nn.Linear(2, 2))
-layer(torch.ones(2, 1, 2, 2)).square().mean().backward()
-""",
-    "torch._dynamo": "adam = torch.optim.Adam(layer.parameters()); adam.step(); adam.zero_grad()",
     "matplotlib.figure": """from matplotlib.figure import Figure
 axes = Figure(layout="constrained").subplots(1, 2)[0]
 axes.bar("a", 1, label="a"); axes.plot([0, 1]); axes.scatter(0, 1); axes.imshow([[0]]); axes.legend()
@@ -42,26 +37,44 @@ import io; axes.figure.savefig(io.BytesIO(), format="png")
     "matplotlib.pyplot": """import matplotlib.pyplot as plt
 plt.plot([0, 1], label="a"); plt.legend(); plt.tight_layout(); plt.close("all")
 """,
+    "torch._dynamo": """import torch
+weight = torch.ones(1, requires_grad=True); weight.backward()
+adam = torch.optim.Adam([weight]); adam.step(); adam.zero_grad()
+""",
+    "torch": """import torch
+from torch import nn
+layer = nn.Sequential(nn.Conv2d(1, 1, 1), nn.ConvTranspose2d(1, 1, 1), nn.Linear(2, 2))
+layer(torch.ones(2, 1, 2, 2)).square().mean().backward()
+nn.ModuleList([]), nn.ModuleList(part for part in layer), nn.ParameterList([torch.ones(1)])
+""",
 }
+_filling: list[bytes] = []
+
+
+def _fill_gaps() -> None:
+    """Use up the gaps in Python's heap. A child that put one object in each would copy a page for each."""
+    for size in range(48, 513, 16):  # the sizes of block that Python keeps apart
+        _filling.extend(bytes(size - sys.getsizeof(b"")) for _ in range(150_000 // size))
 
 
 def warm_up(preload: list[str]) -> Shell:
     gc.disable()  # importing makes many objects and little garbage
     adapt_libraries()
     # The judge's requests need the first. The kit is ours, and not the copy that came with a submission.
-    for name in ("cloudpickle", "coursekit", *preload):
+    for name in ("cloudpickle", "coursekit", "numpy.random", *preload):
         with suppress(ImportError):  # `from a import b` need not name a module
             import_module(name)
     shell = Shell.instance()
     for name, source in REHEARSALS.items():
         if name in sys.modules:
             shell.run(source, trusted=True, protected=[], skip=[], draw=False)
-    seed_everything()  # which imports `numpy.random`
+    seed_everything()
     shell.start_afresh()
     shell.originals.clear()
     # A student who imports the grader must meet the confinement, and not find it loaded.
     for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
         del sys.modules[name]
+    _fill_gaps()
     gc.freeze()  # a collection in a child would copy every page
     gc.enable()
     return shell
