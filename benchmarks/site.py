@@ -29,7 +29,7 @@ def rows(folder: Path) -> Iterator[Row]:
     scaffold.init(course := folder / "course")
 
     def build() -> tuple[Cost, list[str]]:
-        cost = timed(course, "jupyter-book", "build", ".", "-W", "--keep-going", "--all")
+        cost = timed(course, "jupyter-book", "build", ".", "-W", "--keep-going", "--all", with_memory=True)
         return cost, sorted(re.findall(r"book/(\w+) ran in", cost.output))
 
     yield "Work", "Time", "Memory", "Gzipped page"
@@ -44,6 +44,8 @@ def rows(folder: Path) -> Iterator[Row]:
     yield "Rebuild, one chapter's code edited", f"{warm.seconds:.0f} s", "", ""
     site = course / "_build" / "html"
     for name in (name for name in chapters if name != "index"):
-        cost = timed(site / "downloads" / "book", "jupyter", "execute", f"{name}-chapter.ipynb")
+        cost = timed(
+            site / "downloads" / "book", "jupyter", "execute", f"{name}-chapter.ipynb", with_memory=True
+        )
         weight = page_weight(site / "book" / f"{name}.html")
         yield f"Chapter `{name}`", f"{cost.seconds:.0f} s", f"{cost.megabytes:.0f} MB", f"{weight:.2f} MB"

@@ -39,12 +39,13 @@ def _memory(pid: int) -> float:
     return total / 2**20
 
 
-def timed(folder: Path, program: str, *arguments: object) -> Cost:
+def timed(folder: Path, program: str, *arguments: object, with_memory: bool = False) -> Cost:
+    """Sampling the memory takes CPU time, which slows a command that uses every core."""
     environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
     samples, finished = [0.0], threading.Event()
 
     def sample() -> None:
-        while not finished.wait(0.5):
+        while with_memory and not finished.wait(0.5):
             samples.append(_memory(process.pid))
 
     with tempfile.TemporaryFile("w+") as log:
