@@ -2,6 +2,7 @@ title: Regularised Autoencoders  # The name in course.toml takes its place.
 author: ""
 copyright: ""
 only_build_toc_files: true
+exclude_patterns: [".*", class]  # Sphinx would otherwise walk through .venv and every submission.
 
 execute:
   execute_notebooks: cache

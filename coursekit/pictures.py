@@ -6,6 +6,7 @@ from copy import deepcopy
 from html import escape
 from io import BytesIO
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 
@@ -24,8 +25,11 @@ def shown_width(fig: Figure) -> int:
 
 def picture(fig: Figure, kind: str) -> bytes:
     """The figure as the bytes of a "png" or "webp" file."""
-    file = BytesIO()
-    fig.savefig(file, format=kind, dpi=PIXELS_PER_INCH * SHARPNESS)
+    file, canvas, dpi = BytesIO(), fig.canvas, fig.dpi
+    fig.set_dpi(PIXELS_PER_INCH * SHARPNESS)
+    getattr(FigureCanvasAgg(fig), f"print_{kind}")(file)  # `savefig` would draw it twice
+    fig.set_canvas(canvas)
+    fig.set_dpi(dpi)
     return file.getvalue()
 
 
