@@ -73,6 +73,14 @@ def test_large_whole_numbers_must_be_equal():
     assert mismatch(209_968_001, 209_968_000, 1e-3)
 
 
+@pytest.mark.parametrize("shared", [np.zeros(2), [1, [2]], {"a": [1]}])
+def test_what_a_case_holds_twice_is_still_one_object(shared):
+    def compare(first, rest):
+        return first is rest["again"][0], first is shared
+
+    assert attempt(compare, [(shared, {"again": [shared]})]) == [("returned", (True, False))]
+
+
 def test_an_attempt_disturbs_neither_its_inputs_nor_the_random_streams():
     case, state = np.zeros(2), torch.get_rng_state()
     first, second = attempt(lambda x: (np.add(x, 1, out=x), torch.rand(1)), [case, case])
