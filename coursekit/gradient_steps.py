@@ -1,7 +1,7 @@
 """Tell training from a closed form, where the two would give the same model."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, Self
 from unittest.mock import patch
 
@@ -45,7 +45,10 @@ class GradientSteps:
     """
 
     def __init__(self) -> None:
-        self.losses: list[float] = []
+        # The outputs of every pass, of those that build no further graph, and of those that fill `.grad`.
+        self._every_pass: list[float] = []
+        self._final_passes: list[float] = []
+        self._adding_passes: list[float] = []
         self._products = _Products()
         self._passes_on_old_gradients = 0
         self._watching, self._counting = ExitStack(), ExitStack()
@@ -55,7 +58,10 @@ class GradientSteps:
         run_pass, backward = vars(torch.autograd)["_engine_run_backward"], torch.Tensor.backward
 
         def note_and_run(outputs: Sequence[torch.Tensor], *positional: Any, **named: Any) -> Any:
-            self._note_pass(outputs, named["accumulate_grad"])
+            _, _, builds_graph, *_ = positional
+            if torch._C._current_graph_task_id() == -1:  # checkpointing starts a pass inside another
+                with suppress(RuntimeError):  # under `vmap`, an output cannot be read as one number
+                    self._note_pass(outputs, builds_graph, named["accumulate_grad"])
             return run_pass(outputs, *positional, **named)
 
         def stop_counting(loss: torch.Tensor, *positional: Any, **named: Any) -> Any:
@@ -72,16 +78,28 @@ class GradientSteps:
     def __exit__(self, *_: object) -> None:
         self._watching.close()
 
-    def _note_pass(self, outputs: Sequence[torch.Tensor], adds_to_gradients: bool) -> None:
-        # After the first pass, one that starts afresh settles the matter, and we stop looking.
-        if adds_to_gradients and self._passes_on_old_gradients == len(self.losses) - 1:
-            self._passes_on_old_gradients += _hold_gradients(outputs)
-        self.losses.append(sum(output.detach().sum().item() for output in outputs))
+    def _note_pass(self, outputs: Sequence[torch.Tensor], builds_graph: bool, adds: bool) -> None:
+        value = sum(output.detach().sum().item() for output in outputs)
+        self._every_pass.append(value)
+        if not builds_graph:
+            self._final_passes.append(value)
+        if adds:
+            # After the first pass, one that starts afresh settles the matter, and we stop looking.
+            if self._passes_on_old_gradients == len(self._adding_passes) - 1:
+                self._passes_on_old_gradients += _hold_gradients(outputs)
+            self._adding_passes.append(value)
+
+    @property
+    def losses(self) -> list[float]:
+        """The loss at each step, without the passes that only worked out a Jacobian for a penalty."""
+        runs = (self._adding_passes, self._final_passes)
+        return next((run for run in runs if len(run) >= FEWEST_PASSES), self._every_pass)
 
     @property
     def never_cleared(self) -> bool:
         """Whether there was a run of backward passes, each of which added to what the one before had left."""
-        return len(self.losses) >= FEWEST_PASSES and self._passes_on_old_gradients == len(self.losses) - 1
+        passes = len(self._adding_passes)
+        return passes >= FEWEST_PASSES and self._passes_on_old_gradients == passes - 1
 
     def __bool__(self) -> bool:
         if not self.losses:

@@ -3,6 +3,9 @@ from contextlib import suppress
 import pytest
 import torch
 from torch.autograd import grad
+from torch.autograd.functional import jacobian
+from torch.func import jacrev, vmap
+from torch.utils.checkpoint import checkpoint
 
 from coursekit.gradient_steps import GradientSteps
 from coursekit.training import train
@@ -68,6 +71,37 @@ def test_any_way_of_taking_gradient_steps_counts(fit):
 @pytest.mark.parametrize("fit", [closed_form, closed_form_then_adam, never_steps])
 def test_a_fit_that_owes_nothing_to_gradient_steps_does_not(fit):
     assert not watched(fit)
+
+
+def code(w, x):
+    return torch.tanh(x * w)
+
+
+PENALTIES = {
+    "vmap": lambda w: vmap(jacrev(lambda x: code(w, x)))(X),
+    "vectorised": lambda w: jacobian(lambda x: code(w, x), X[0], create_graph=True, vectorize=True),
+    "by rows": lambda w: jacobian(lambda x: code(w, x), X[0], create_graph=True),
+    "checkpoint": lambda w: checkpoint(code, w, X, use_reentrant=True),
+}
+
+
+@pytest.mark.parametrize("penalty", PENALTIES.values(), ids=PENALTIES)
+def test_the_passes_inside_a_penalty_are_not_taken_for_steps(penalty):
+    steps = watched(
+        lambda w: train([w], lambda: loss(w) + 0.01 * penalty(w).square().mean(), steps=50, lr=0.1)
+    )
+    assert steps
+    assert len(steps.losses) == 50
+
+
+def test_nor_are_they_when_the_steps_use_grad_too():
+    def fit(w):
+        for _ in range(50):
+            w = w - 0.1 * grad(loss(w) + 0.01 * PENALTIES["by rows"](w).square().mean(), w)[0]
+
+    steps = watched(fit)
+    assert steps
+    assert len(steps.losses) == 50
 
 
 def forgets_to_clear(w):
