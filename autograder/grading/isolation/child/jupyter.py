@@ -20,7 +20,8 @@ VARIABLES |= dict.fromkeys(("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR"), "1")
 # Its magics that only ask something of the browser.
 BROWSER_MAGICS = ("autosave", "clear", "connect_info", "less", "more")
 # A magic or a shell command starts a line or follows `=`. A request for help starts or ends with `?`.
-MAY_BE_MAGIC = re.compile(r"(?m)^[^\S\n]*[%!?]|=[\s\\]*[%!]|\?[^\S\n]*$")
+# IPython also strips the prompts from code that was pasted out of a console.
+MAY_BE_MAGIC = re.compile(r"(?m)^[^\S\n]*(?:[%!?]|>>>|\.{3,}:|In \[)|=[\s\\]*[%!]|\?[^\S\n]*$")
 
 
 class _Publisher(DisplayPublisher):
