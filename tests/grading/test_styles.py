@@ -241,6 +241,17 @@ def test_what_a_failed_test_wrote_is_not_there_for_the_next_student(own):
     assert [grade(work.answer(answer=source)).marks[0].auto for source in order] == [0, 1, 1]
 
 
+def test_what_a_failed_test_wrote_does_not_replace_the_students_later_file(own):
+    fails = JUDGED + "right = f(1) == 2\nopen('kept', 'w').write('old')\nassert right"
+    work, grade = own(
+        answer(DOUBLE[0]),
+        cell("test", "first", hidden(fails), 1),
+        cell("given", "given", "open('kept', 'w').write('new')\ndef read(): return open('kept').read()"),
+        cell("test", "second", hidden(JUDGED + "assert read() == 'new'"), 1),
+    )
+    assert [mark.auto for mark in grade(work.answer(answer=DOUBLE[1])).marks] == [0, 1]
+
+
 def test_a_masters_empty_last_cell_is_not_reported_as_restored(own):
     work, grade = own(answer(DOUBLE[0]), cell("test", "t", "assert f(1) == 2", 1), scratch("", id="last"))
     assert grade(work.answer(answer=DOUBLE[0])).notes == []

@@ -56,5 +56,8 @@ class TestFolder:
             with chdir(self.path):
                 yield
             session.around_request()
+        except BaseException:
+            self.shared_with = None  # or a file that the test left would replace the student's later one
+            raise
         finally:
             session.around_request = None
