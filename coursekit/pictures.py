@@ -27,9 +27,11 @@ def picture(fig: Figure, kind: str) -> bytes:
     """The figure as the bytes of a "png" or "webp" file."""
     file, canvas, dpi = BytesIO(), fig.canvas, fig.dpi
     fig.set_dpi(PIXELS_PER_INCH * SHARPNESS)
-    getattr(FigureCanvasAgg(fig), f"print_{kind}")(file)  # `savefig` would draw it twice
-    fig.set_canvas(canvas)
-    fig.set_dpi(dpi)
+    try:
+        getattr(FigureCanvasAgg(fig), f"print_{kind}")(file)  # `savefig` would draw it twice
+    finally:
+        fig.set_canvas(canvas)
+        fig.set_dpi(dpi)
     return file.getvalue()
 
 
