@@ -62,19 +62,8 @@ def _own_state() -> Iterator[None]:
         yield
 
 
-def _copied(value: Any, copies: dict[int, Any]) -> Any:
-    """`copy.deepcopy`, but several times as quick on the numbers and containers that most cases are."""
-    if type(value) in PLAIN_TYPES:
-        return value
-    if id(value) not in copies and type(value) in (list, tuple):
-        copies[id(value)] = type(value)([_copied(item, copies) for item in value])
-    if id(value) not in copies and type(value) is dict:
-        copies[id(value)] = {key: _copied(item, copies) for key, item in value.items()}
-    return copy.deepcopy(value, copies)
-
-
 def _call(answer: Any, case: Any, probe: Probe | None) -> Outcome:
-    arguments = _copied(as_arguments(case), {})
+    arguments = copy.deepcopy(as_arguments(case))
     random.seed(0)
     np.random.seed(0)
     if torch := sys.modules.get("torch"):
